@@ -53,7 +53,10 @@ def advise(calls: pd.DataFrame, calculate: Calculate = risk.calculate) -> pd.Dat
     scope = risks["scope"].to_numpy(object)
     is_withheld = np.isin(scope, [each for each in set(scope) if each.startswith(risk.WITHHELD)])
     reviews[is_withheld] = [
-        f"{notes} The Lynch risk is withheld.".lstrip() for notes in reviews[is_withheld]
+        f"{notes} The Lynch risk is withheld."
+        if notes
+        else f"The Lynch risk is withheld, as {why.removeprefix(risk.WITHHELD)}."
+        for notes, why in zip(reviews[is_withheld], scope[is_withheld], strict=True)
     ]
     words = {
         NEXT_STEP: np.array(list(map(next_step, cases)), object)[case_of_row],

@@ -127,6 +127,6 @@ def read_panels(panels: Panels, *, locate: bool = True) -> pd.Series:
             note_input(meaning)
         if not meaning:
             cause = f"{listing([written])} is neither a bundled panel nor a file"
-            raise table_error(sheet.table, cause, "Use a name from --help, or give the BED", line)
+            raise table_error(sheet.table, cause, "Use a name of --panel, or give the BED", line)
         meanings[written] = meaning
     return sheet.by_tumour(PANEL).map(meanings).astype("str").fillna("")
