@@ -1,4 +1,4 @@
-# podman build -t msiseq.invalid/msiseq:0.2.0 .
+# podman build -t msiseq.invalid/msiseq:0.3.0 .
 # The .invalid domain cannot be registered, so nobody can publish an image of this name.
 # BASE is Debian 12, or an image built on it.
 ARG BASE=debian:bookworm-slim

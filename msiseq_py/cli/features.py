@@ -1,6 +1,5 @@
 """`msiseq features`, and the part of it that `msiseq call` shares."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,6 @@ import click
 from msiseq_py.cli.baseline import baseline_option
 from msiseq_py.cli.label_options import specimen_options
 from msiseq_py.cli.options import (
-    INPUT_FILE,
     OUTPUT_FILE,
     Command,
     output_option,
@@ -110,28 +108,6 @@ def features_with_side_files(
         return FeatureFiles(patients.fill(whole.table), [whole], evidence, recorded, patients)
 
 
-def _print_samplesheet(context: click.Context, _: click.Parameter, path: str | None) -> None:
-    if path is None:
-        return
-    from msiseq_py.tables.sheets import read_samplesheet
-
-    keys = "tumour", "path", "tumor_column", "panel", "purity"
-    rows = [{key: getattr(row, key) for key in keys} for row in read_samplesheet(path)]
-    click.echo(json.dumps(rows, indent=1))
-    context.exit()
-
-
-def _print_panels(context: click.Context, _: click.Parameter, path: str | None) -> None:
-    if path is None:
-        return
-    from msiseq_py.genome.territory import read_panels
-
-    panels = read_panels(path, locate=False)
-    rows = [{"tumour": name, "panel": panel} for name, panel in panels.items()]
-    click.echo(json.dumps(rows, indent=1))
-    context.exit()
-
-
 @click.command(cls=Command)
 @feature_options
 @specimen_options
@@ -140,22 +116,6 @@ def _print_panels(context: click.Context, _: click.Parameter, path: str | None) 
     is_flag=True,
     help="With --sample or --samplesheet: give a tumour with bad input a row that says why, "
     "which is called Indeterminate.",
-)
-@click.option(
-    "--print-samplesheet",
-    type=INPUT_FILE,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_samplesheet,
-    help="Only print this sample sheet as JSON, for a workflow with a job for each tumour.",
-)
-@click.option(
-    "--print-panels",
-    type=INPUT_FILE,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_panels,
-    help="Only print this table of panels as JSON, for a workflow that must stage its BEDs.",
 )
 def features(output: str, **settings: Any) -> None:
     """Count each tumour's somatic variants into one row of features.

@@ -112,21 +112,16 @@ def _listed_sizes(sheet: Sheet, tumours: Collection[str]) -> pd.Series:
     return sheet.by_tumour(SIZE).astype(float)
 
 
-def read_panels(panels: Panels, *, locate: bool = True) -> pd.Series:
-    """By tumour, a bundled name, a BED's path, or "" where the cell is empty.
-
-    Without `locate`, paths stay as they are written.
-    """
+def read_panels(panels: Panels) -> pd.Series:
+    """By tumour, a bundled name, a BED's path, or "" where the cell is empty."""
     sheet = read_sheet(panels, needs=PANEL)
     locator = Locator(sheet)
     meanings: dict[str, str] = {}
     for line, written in sheet.by_row(PANEL).dropna().drop_duplicates().items():
-        meaning = bundled_panel(written) or written
-        if locate and not bundled_panel(written):
-            meaning = assay_named(written) or locator.find(written) or ""
-            note_input(meaning)
+        meaning = bundled_panel(written) or assay_named(written) or locator.find(written)
         if not meaning:
             cause = f"{listing([written])} is neither a bundled panel nor a file"
             raise table_error(sheet.table, cause, "Use a name of --panel, or give the BED", line)
+        note_input(meaning)
         meanings[written] = meaning
     return sheet.by_tumour(PANEL).map(meanings).astype("str").fillna("")

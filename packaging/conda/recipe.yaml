@@ -1,7 +1,7 @@
 # Built from a clone with rattler-build; see docs/galaxy.md.
 package:
   name: msiseq_py
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ../..

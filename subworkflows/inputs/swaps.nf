@@ -54,7 +54,7 @@ process MSISEQ_SWAPS {
     label 'process_single'
 
     conda "${moduleDir}/../../modules/msiseq_py/msiseq/features/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     tuple val(meta), path(variants, stageAs: 'input?/*'), path(rows, stageAs: 'rows.csv'), val(option)

@@ -9,7 +9,7 @@ process MSISEQ_TABLES {
     label 'process_single'
 
     conda "${moduleDir}/../../modules/msiseq_py/msiseq/features/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     path reader

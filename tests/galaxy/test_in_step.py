@@ -24,7 +24,7 @@ from galaxy.util.xml_macros import load
 print(json.dumps([xml_to_string(load(path).getroot()) for path in sys.argv[1:]]))
 """
 # These serve pipelines that run a job for each tumour. In Galaxy, a bad input turns the job red.
-WITHHELD = {"--print-samplesheet", "--print-panels", "--keep-going"}
+WITHHELD = {"--keep-going"}
 # The tools fill these in. A user's own sample sheet could name any file of the server.
 WITHOUT_A_FIELD = {"--label", "--threads", "--samplesheet", "--per-tumor", "--fhir"}
 # The patient sheet has a column for it.

@@ -103,3 +103,11 @@ def test_released_columns_keep_their_places(folder):
     old = stored("calls.tsv", folder).columns
     new = run_table("call", TEST_DATA / "cohort.maf", "--assay", "exome").columns
     assert {was for was, now in zip(old, new, strict=False) if was != now} <= set(RETIRED_FEATURES)
+
+
+def test_a_baseline_sets_aside_what_it_did():
+    folder = STORED.parent / "0.3.0"
+    options = "--assay=panel", "--size-mb=3", "--baseline", folder / "baseline.json"
+    features = run_table("features", TEST_DATA / "validation_cohort.maf", *options)
+    assert features["set_aside"].str.contains("assay_noise").any()
+    assert_holds(features, stored("baseline.features.tsv", folder))

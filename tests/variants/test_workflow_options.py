@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from msiseq_py import InputError
+from msiseq_py.tables.sheets import read_samplesheet
 from tests.support import TEST_DATA, parse, run, run_table
 from tests.variants.builders import write
 
@@ -29,15 +31,10 @@ def test_keep_going_does_not_hide_bad_usage(options):
     run(*FEATURES, "--keep-going", *options, TEST_DATA / "stable.vcf", status=2)
 
 
-def test_printed_samplesheet_keeps_paths_as_written(tmp_path):
-    sheet = tmp_path / "sheet.csv"
-    sheet.write_text("\ufeffRun 7\r\nSample;SNVs;Indels\r\n007;s3://b/s.vcf;i.vcf\r\n\r\nT2;;\r\n")
-    unstated = {"tumor_column": "", "panel": "", "purity": None}
-    assert json.loads(run("features", "--print-samplesheet", sheet).stdout) == [
-        {"tumour": "007", "path": "s3://b/s.vcf", **unstated},
-        {"tumour": "007", "path": "i.vcf", **unstated},
-        {"tumour": "T2", "path": None, **unstated},
-    ]
+def test_a_sheets_paths_are_read_as_written(tmp_path):
+    lines = "\ufeffRun 7\r", "Sample;SNVs;Indels\r", "007;s3://b/s.vcf;i.vcf\r", "\r", "T2;;\r"
+    rows = [(row["tumour"], row["path"]) for row in sheet_rows(tmp_path, *lines)]
+    assert rows == [("007", "s3://b/s.vcf"), ("007", "i.vcf"), ("T2", None)]
 
 
 def test_in_a_batch_each_bad_tumour_fails_alone(tmp_path):
@@ -91,10 +88,8 @@ def test_a_failed_run_still_writes_the_files_that_were_asked_for(tmp_path):
     assert evidence.splitlines() == (tmp_path / "evidence.tsv").read_text().splitlines()[:1]
 
 
-def printed(tmp_path, *lines, status=0):
-    sheet = write(tmp_path / "sheet.csv", lines)
-    result = run("features", "--print-samplesheet", sheet, status=status)
-    return result.stderr if status else json.loads(result.stdout)
+def sheet_rows(tmp_path, *lines):
+    return list(map(vars, read_samplesheet(write(tmp_path / "sheet.csv", lines))))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +106,7 @@ def printed(tmp_path, *lines, status=0):
 )
 def test_purity_as_people_write_it(tmp_path, heading, cells):
     rows = [f"T{at};x.vcf;{cell}" for at, cell in enumerate(cells)]
-    found = printed(tmp_path, f"sample;file;{heading}", *rows)
+    found = sheet_rows(tmp_path, f"sample;file;{heading}", *rows)
     assert [row["purity"] for row in found] == [0.3, 1, None]
 
 
@@ -128,26 +123,28 @@ def test_purity_as_people_write_it(tmp_path, heading, cells):
 )
 def test_unclear_purities_and_panels_are_refused(tmp_path, heading, cells, cause):
     rows = [f"T1,x.vcf,{cell}" for cell in cells]
-    assert cause in printed(tmp_path, f"sample,file,{heading}", *rows, status=1)
+    with pytest.raises(InputError, match=cause):
+        sheet_rows(tmp_path, f"sample,file,{heading}", *rows)
 
 
 def test_columns_that_only_look_like_a_purity_or_a_panel_are_left_alone(tmp_path):
-    (row,) = printed(tmp_path, "sample,file,parity,DNA purity,panel size", "T1,x.vcf,2,1.8,38")
+    (row,) = sheet_rows(tmp_path, "sample,file,parity,DNA purity,panel size", "T1,x.vcf,2,1.8,38")
     assert (row["purity"], row["panel"]) == (None, "")
-    (row,) = printed(tmp_path, "sample,file,cellularity,purity", "T1,x.vcf,60,0.4")
+    (row,) = sheet_rows(tmp_path, "sample,file,cellularity,purity", "T1,x.vcf,60,0.4")
     assert row["purity"] == 0.4
 
 
 def test_a_total_is_no_tumour_unless_it_has_a_file(tmp_path):
-    found = printed(tmp_path, "sample,file", "T1,a.vcf", "Sum,b.vcf", "Total,2 files")
+    found = sheet_rows(tmp_path, "sample,file", "T1,a.vcf", "Sum,b.vcf", "Total,2 files")
     assert [row["tumour"] for row in found] == ["T1", "Sum"]
     lengths = write(tmp_path / "l.csv", ["sample,size_mb", "stable,30", "Total:,30"])
     assert len(run_table(*FEATURES, TEST_DATA / "stable.vcf", "--lengths", lengths)) == 1
 
 
-def test_printed_panels_keep_paths_as_written(tmp_path):
-    table = write(tmp_path / "p.csv", ["sample,panel", "A,impact468", "B,beds/b.bed"])
-    assert json.loads(run("features", "--print-panels", table).stdout) == [
-        {"tumour": "A", "panel": "IMPACT468"},
-        {"tumour": "B", "panel": "beds/b.bed"},
-    ]
+@pytest.mark.parametrize("assay", ["exome", "panel"])
+def test_a_sheets_bed_that_is_not_there_is_never_taken_for_the_whole_assay(tmp_path, assay):
+    sheet = write(
+        tmp_path / "s.csv", ["sample,file,panel", f"A,{TEST_DATA / 'stable.vcf'},kit.bed"]
+    )
+    result = run("features", f"--assay={assay}", "--samplesheet", sheet, status=1)
+    assert "s.csv:2: there is no file 'kit.bed'" in result.stderr

@@ -63,7 +63,7 @@ steps:
     position: {left: 320, top: 0}
     doc: Finds the noisy sites and the lowest allele fraction.
     tool_id: msiseq_baseline
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: Earlier variants
       sequenced|assay_name: Assay
@@ -92,7 +92,7 @@ steps:
     position: {left: 640, top: 0}
     doc: One row for each new tumour, and a report.
     tool_id: msiseq_call
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: New variants
       sequenced|assay_name: Assay

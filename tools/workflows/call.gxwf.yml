@@ -81,7 +81,7 @@ steps:
     position: {left: 320, top: 0}
     doc: One row for each tumour.
     tool_id: msiseq_call
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: Variants
       sequenced|assay_name: Assay
@@ -116,7 +116,7 @@ steps:
     position: {left: 640, top: 0}
     doc: An overview, and pages for single tumours.
     tool_id: msiseq_report
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       calls: Call/calls
       advanced|run_record: Call/run_record

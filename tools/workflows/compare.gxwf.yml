@@ -75,7 +75,7 @@ steps:
     position: {left: 320, top: 0}
     doc: The first opinion, from the variants' kinds and numbers.
     tool_id: msiseq_call
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: Variants
       sequenced|assay_name: Assay
@@ -108,7 +108,7 @@ steps:
     position: {left: 320, top: 480}
     doc: Gathers methylation and mutations of the mismatch-repair genes.
     tool_id: msiseq_mirmmr_predictors
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: Variants
       sequenced|assay_name: Assay
@@ -128,7 +128,7 @@ steps:
     position: {left: 640, top: 0}
     doc: The second opinion.
     tool_id: msiseq_mirmmr_predict
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       table: Predictors/predictors
     state:
@@ -140,7 +140,7 @@ steps:
     position: {left: 960, top: 0}
     doc: Measures both methods against the laboratory's results.
     tool_id: msiseq_compare
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       sources_0|table: Call/calls
       sources_1|table: Score/scores
@@ -162,7 +162,7 @@ steps:
     position: {left: 960, top: 480}
     doc: Shows agreement or conflict for each tumour.
     tool_id: msiseq_report
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       calls: Call/calls
       mirmmr: Score/scores

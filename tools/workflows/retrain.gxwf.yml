@@ -84,7 +84,7 @@ steps:
     position: {left: 320, top: 0}
     doc: Counts the variants of the labelled tumours.
     tool_id: msiseq_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: Labelled variants
       sequenced|assay_name: Assay
@@ -114,7 +114,7 @@ steps:
     position: {left: 320, top: 480}
     doc: Counts the variants of the new tumours in the same way.
     tool_id: msiseq_features
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       variants|files: New variants
       sequenced|assay_name: Assay
@@ -137,7 +137,7 @@ steps:
     position: {left: 640, top: 0}
     doc: Fits the model and measures it by cross-validation.
     tool_id: msiseq_retrain
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       features: Labelled features/features
       labels: Laboratory results
@@ -161,7 +161,7 @@ steps:
     position: {left: 960, top: 0}
     doc: Calls the new tumours.
     tool_id: msiseq_classify
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       features: New features/features
       classifier|model: Retrain/model
@@ -182,7 +182,7 @@ steps:
     position: {left: 1280, top: 0}
     doc: An overview, and pages for single tumours.
     tool_id: msiseq_report
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       calls: Classify/calls
       advanced|run_record: New features/run_record

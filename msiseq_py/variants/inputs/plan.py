@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _ALWAYS_VARIANTS = re.compile(r"\.(vcf|bcf|maf)(\.(b?gz|bz2|xz|zip|7z|zst|xlsx?))?$", re.IGNORECASE)
 """Taken unseen, so that one which cannot be read stops the run and no tumour is lost."""
+_NAMES_INTERVALS = re.compile(r"\.(bed|interval_list|txt|[ct]sv|xlsx)(\.gz)?$", re.IGNORECASE)
 _BACKUP = re.compile(r"\.(bak|orig|tmp)(\.gz)?$|~$", re.IGNORECASE)
 _COMPANION = re.compile(r"\.(bam|bai|cram|crai|f(ast)?[aq]|fai|tbi|csi|idx|md5)(\.gz)?$", re.I)
 _HIDDEN = (".", "~$", "__MACOSX")
@@ -109,11 +110,12 @@ class Plan:
                 panel=str(panel_file) if is_bed else row.panel,
                 purity=math.nan if row.purity is None else row.purity,
             )
+            lacks_bed = panel_file is None and _NAMES_INTERVALS.search(row.panel)
+            if lacks_bed or (row.path and path is None):
+                cause = f"there is no file {listing([row.panel if lacks_bed else row.path])}"
+                raise InputError(sheet, cause, "Give its path from the sheet's folder", row.line)
             if path is not None:
                 self._add_row(path, row.tumour, row.tumor_column)
-            elif row.path:
-                cause = f"there is no file {listing([row.path])}"
-                raise InputError(sheet, cause, "Give its path from the sheet's folder", row.line)
 
     def _add_row(self, path: str, tumour: str, column: str) -> None:
         reading = replace(self._options, tumor_column=(column,)) if column else self._options

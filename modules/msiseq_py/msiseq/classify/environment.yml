@@ -6,4 +6,4 @@ dependencies:
   # msiseq_py is in no package index, so pip installs this checkout, with its tested pins.
   - pip:
       - "--constraint ../../../../constraints.txt # name==version for every dependency"
-      - "../../../.. # msiseq_py==0.2.0"
+      - "../../../.. # msiseq_py==0.3.0"

@@ -3,7 +3,7 @@ process MSISEQ_LYNCHFIT {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     tuple val(meta), path(studies, stageAs: 'studies/*')

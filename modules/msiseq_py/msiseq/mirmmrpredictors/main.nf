@@ -3,7 +3,7 @@ process MSISEQ_MIRMMRPREDICTORS {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     tuple val(meta), path(variants, stageAs: 'input?/*'), path(methylation, stageAs: 'methylation/*'), path(labels, stageAs: 'labels/*')

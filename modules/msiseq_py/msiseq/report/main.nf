@@ -3,7 +3,7 @@ process MSISEQ_REPORT {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     tuple val(meta), path(calls, stageAs: 'calls?/*'), path(mirmmr, stageAs: 'mirmmr/*'), path(lynch, stageAs: 'lynch/*')

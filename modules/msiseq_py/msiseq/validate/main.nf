@@ -3,7 +3,7 @@ process MSISEQ_VALIDATE {
     label 'process_low'
 
     conda "${moduleDir}/environment.yml"
-    container 'msiseq.invalid/msiseq:0.2.0'
+    container 'msiseq.invalid/msiseq:0.3.0'
 
     input:
     tuple val(meta), path(variants, stageAs: 'input?/*'), val(samplesheet), path(labels, stageAs: 'labels/*')
