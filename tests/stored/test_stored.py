@@ -86,8 +86,11 @@ def test_a_later_model_gives_its_calls_and_its_no_calls(folder):
 @pytest.mark.parametrize("name", ["panels.features.tsv", "panels.calls.tsv"])
 def test_a_later_table_opens_whole_and_its_no_calls_stand(folder, name):
     calls = run_table("classify", folder / name)
-    assert_holds(calls, stored("panels.features.tsv", folder))
-    assert_holds(calls, stored("panels.calls.tsv", folder)[["MSI_status", "reason_code"]])
+    decided = ["MSI_status", "reason_code", "mutations_per_mb"]  # Some no-calls withhold the rate.
+    assert_holds(
+        calls, stored("panels.features.tsv", folder).drop(columns=decided, errors="ignore")
+    )
+    assert_holds(calls, stored("panels.calls.tsv", folder).filter(decided))
 
 
 @each_later_release
@@ -108,6 +111,6 @@ def test_released_columns_keep_their_places(folder):
 def test_a_baseline_sets_aside_what_it_did():
     folder = STORED.parent / "0.3.0"
     options = "--assay=panel", "--size-mb=3", "--baseline", folder / "baseline.json"
-    features = run_table("features", TEST_DATA / "validation_cohort.maf", *options)
+    features = run_table("features", TEST_DATA / "last_quarter.maf", *options)
     assert features["set_aside"].str.contains("assay_noise").any()
     assert_holds(features, stored("baseline.features.tsv", folder))
