@@ -16,13 +16,13 @@ from msiseq_py.columns import (
     SUBGERMLINE_COUNTS,
     UNDAMAGED_TRANSVERSIONS,
 )
-from msiseq_py.features.grouped import Variants, count_codes
+from msiseq_py.features.grouped import Variants
 from msiseq_py.features.sequenced import Sequenced
 from msiseq_py.features.specimen import Specimen
 from msiseq_py.features.tallies import read_tallies
 from msiseq_py.genome.alleles import DELETION, INSERTION, MNV, SNV
 from msiseq_py.genome.loci import LOCUS_INDELS, LONG_RUN_BP, Catalogue, keys_of_indels
-from msiseq_py.stats.arrays import Flags
+from msiseq_py.stats.arrays import Flags, count_codes
 
 _SHORTEST_RUN_BP = 5
 
@@ -55,7 +55,7 @@ class VariantCounter:
         repeat = (repeat_bp > 0).astype(np.int16) + (repeat_bp > _SHORTEST_RUN_BP)
         place = sequenced.is_coding.astype(np.int16) + is_at_locus(variants, sequenced, catalogue)
         kinds = (classes.codes.to_numpy(np.int16) * len(_Repeat) + repeat) * len(_Place) + place
-        kinds = 2 * kinds + specimen.germline.at_inherited_vaf
+        kinds = 2 * kinds + specimen.at_inherited_vaf
         traits = product(classes.categories, _Repeat, _Place, (False, True))
         adds_to = [[name in names for name in ALL_COUNTS] for names in starmap(_counts_of, traits)]
         return cls(variants, kinds, np.array(adds_to, float).reshape(-1, len(ALL_COUNTS)))

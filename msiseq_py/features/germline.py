@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msiseq_py.features.grouped import Variants, row_slices
+from msiseq_py.features.grouped import Variants
 from msiseq_py.features.sequenced import Sequenced
 from msiseq_py.genome.loci import LOCUS_INDELS
-from msiseq_py.stats.arrays import Flags
+from msiseq_py.stats.arrays import Flags, row_slices
 
 GERMLINE_SPECTRUM = np.array([0.07, 0.09, 0.44, 0.03, 0.31, 0.06])
 """Shares of the six substitution classes among inherited coding variants."""

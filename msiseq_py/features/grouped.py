@@ -10,23 +10,9 @@ import pandas as pd
 
 from msiseq_py.columns import SAMPLE, SUBSTITUTION_COUNTS
 from msiseq_py.genome.alleles import DELETION, INDELS, INSERTION, SNV
-from msiseq_py.stats.arrays import Flags, Floats
+from msiseq_py.stats.arrays import Flags, Floats, count_codes
 
 _USUAL_DEPTH = 100
-_ROWS_AT_ONCE = 1 << 18
-
-
-def row_slices(count: int, at_once: int = _ROWS_AT_ONCE) -> list[slice]:
-    """For sums whose steps would otherwise each hold an array as long as a genome's variants."""
-    return [slice(at, at + at_once) for at in range(0, count, at_once)]
-
-
-def count_codes(codes: np.ndarray, width: int) -> np.ndarray:
-    """As `np.bincount`, which would first copy all the codes as 64-bit numbers."""
-    counts = np.zeros(width, np.int64)
-    for rows in row_slices(len(codes), max(width, _ROWS_AT_ONCE)):
-        counts += np.bincount(codes[rows], minlength=width)
-    return counts
 
 
 @dataclass(frozen=True)

@@ -15,15 +15,13 @@ from msiseq_py.genome.intervals import interval_key
 from msiseq_py.genome.panels import PANEL_NAMES
 from msiseq_py.genome.targets import BedTargets, GeneTargets, Targets, assay_named, coding_regions
 from msiseq_py.genome.territory import Territory
-from msiseq_py.stats.arrays import Flags, Floats, Indices
+from msiseq_py.stats.arrays import Flags, Floats, Indices, row_slices
 from msiseq_py.tables.join import NO_MATCH, match_tumours, unmatched_others
 from msiseq_py.variants import CallSet
 from msiseq_py.variants.placement import Placement, even_sample, tumours_by_placement
 
 _SMALLEST_WHOLE_MB: dict[str, float] = {Assay.EXOME: 25.0, Assay.GENOME: 2000.0}
 """A stated size from which the assay is taken to hold all the coding exons."""
-
-_ROWS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,7 +219,7 @@ def _sites_by_territory(
     for _, own in pd.Series(rows).groupby(territory):
         tumours, group = np.unique(tumour[own].astype(np.intp), return_inverse=True)
         assay, placement = stated[tumours[0]]
-        table = variants[["contig", "start", "status"]].iloc[own]
+        table = variants[["contig", "start", "status"]].iloc[own].reset_index(drop=True)
         table = table.assign(is_counted=table["status"] == "counted")
         sites = Sites(table=table, group=group, count=len(tumours), placement=placement)
         yield tumours, Assay(assay), sites
@@ -233,8 +231,7 @@ def _is_coding(variants: pd.DataFrame, build: np.ndarray) -> Flags:
     places = variants[["contig", "start", "end", "slide_bp"]]
     for name in set(build).intersection(MAPPED_BUILDS):
         is_on_build = (build == name)[tumour]
-        for at in range(0, len(variants), _ROWS_AT_ONCE):
-            rows = slice(at, at + _ROWS_AT_ONCE)
+        for rows in row_slices(len(variants)):
             exons = coding_map(name).locate(places.iloc[rows], SPLICE_SITE_BP)
             is_coding[rows] |= is_on_build[rows] & (exons >= 0)
     return is_coding

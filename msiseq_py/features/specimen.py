@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from msiseq_py.columns import SetAside
 from msiseq_py.features.artefacts import DEAMINATION, OXIDATION, damaged_bases, slipped_indels
 from msiseq_py.features.baseline import Baseline
-from msiseq_py.features.germline import Germline, find_germline
+from msiseq_py.features.germline import find_germline
 from msiseq_py.features.grouped import Variants
 from msiseq_py.features.sequenced import Sequenced
 from msiseq_py.genome.coding import MAPPED_BUILDS, SPLICE_SITE_BP, coding_map
@@ -48,6 +47,7 @@ class Specimen:
         kept: The others.
         may_be_germline: Counted variants, kept or not, that nothing shows to be somatic.
         unsure: Indels that are left out and may yet be the tumour's.
+        shifted, at_inherited_vaf: As in `Germline`.
     """
 
     variants: Variants
@@ -56,7 +56,8 @@ class Specimen:
     kept: Flags
     may_be_germline: Flags
     unsure: Flags
-    germline: Germline
+    shifted: Flags
+    at_inherited_vaf: Flags
 
 
 def examine_specimen(sequenced: Sequenced, baseline: Baseline | None = None) -> Specimen:
@@ -84,14 +85,17 @@ def examine_specimen(sequenced: Sequenced, baseline: Baseline | None = None) -> 
     }
     unsure = germline.likely | (remaining & is_cut) | (_failed_indels(variants, kept) & ~noise)
     unsure |= _may_not_be_slippage(variants, slipped, kept, indel_vaf_ratio)
+    for rows in (*found.values(), germline.possible):
+        rows &= counted
     return Specimen(
         variants=variants,
         counted=counted,
-        set_aside={kind: rows & counted for kind, rows in found.items()},
+        set_aside=found,
         kept=kept,
-        may_be_germline=germline.possible & counted,
+        may_be_germline=germline.possible,
         unsure=unsure & variants.is_indel,
-        germline=germline,
+        shifted=germline.shifted,
+        at_inherited_vaf=germline.at_inherited_vaf,
     )
 
 
@@ -131,7 +135,7 @@ def tumour_vaf(specimen: Specimen, sequenced: Sequenced) -> Floats:
     """The ninth decile of VAF; 0 if no variant shows tumour, and NaN if none has a VAF."""
     variants = specimen.variants
     shows_tumour = specimen.kept & ~_in_blood_clone_genes(specimen, sequenced)
-    surely = shows_tumour & ~specimen.germline.shifted
+    surely = shows_tumour & ~specimen.shifted
     are_enough = variants.count(surely) >= _VARIANTS_THAT_SHOW_A_LEVEL
     shows_tumour = np.where(are_enough[variants.tumour], surely, shows_tumour)
     median, upper = variants.vaf_quantiles(shows_tumour, [0.5, 0.9], nearest=True).T
@@ -144,10 +148,8 @@ def vaf_floor(specimen: Specimen, baseline: Baseline | None) -> Floats:
     if baseline is not None and baseline.vaf_floor is not None:
         for_indels = baseline.vaf_floor / (baseline.indel_vaf_ratio or 1)
         return np.full(specimen.variants.tumour_count, round(max(for_indels, _USUAL_FLOOR), 4))
-    variants = specimen.variants
-    lowest = pd.Series(variants.vaf[specimen.counted]).groupby(variants.tumour[specimen.counted])
-    floor = lowest.min().reindex(range(variants.tumour_count)).to_numpy(float)
-    return np.nan_to_num(floor).clip(_USUAL_FLOOR, _HIGHEST_ASSUMED_FLOOR).round(4)
+    lowest = specimen.variants.vaf_quantiles(specimen.counted, [0])[:, 0]
+    return np.nan_to_num(lowest).clip(_USUAL_FLOOR, _HIGHEST_ASSUMED_FLOOR).round(4)
 
 
 def _in_blood_clone_genes(specimen: Specimen, sequenced: Sequenced) -> Flags:

@@ -63,7 +63,8 @@ class Sites:
     is_pooled: bool = False
 
     def where(self, rows: np.ndarray) -> "Sites":
-        return replace(self, table=self.table.iloc[rows], group=self.group[rows])
+        table = self.table.iloc[rows].reset_index(drop=True)
+        return replace(self, table=table, group=self.group[rows])
 
     def independent(self, cluster_bp: int = _CLUSTER_BP) -> "Sites":
         """One site of each cluster."""
@@ -197,25 +198,31 @@ def _share_beside_gaps(groups: Indices, places: Floats, count: int, bar: float) 
     Any k of the n stretches between uniform places add up to g only if at most k - 1 of n - 1
     places fall within g, and there are n choose k ways to pick them.
     """
-    groups, places = _sorted_within(groups, places)
     sizes = np.bincount(groups, minlength=count)
-    firsts = (np.cumsum(sizes) - sizes)[groups]
-    rank = np.arange(len(groups)) - firsts
-    is_last = rank == sizes[groups] - 1
-    gaps = np.where(is_last, places[firsts] + 1, np.roll(places, -1)) - places
-    longest_first = 1 - _sorted_within(groups, 1 - gaps)[1]
+    firsts = np.cumsum(sizes) - sizes
+    gaps_before = np.append(0, _gaps_longest_first(groups, places).cumsum())
     log_factorial = np.append(0, np.log(np.arange(1, max(sizes.max(), *_GAP_COUNTS) + 1)).cumsum())
     covered = np.ones(count)
     for longest in _GAP_COUNTS:
         rows = np.flatnonzero(sizes > 2 * longest)
         total = sizes[rows]
-        rest = 1 - np.bincount(groups, longest_first * (rank < longest), count)[rows]
+        rest = 1 - (gaps_before[firsts[rows] + longest] - gaps_before[firsts[rows]])
         ways = log_factorial[total] - log_factorial[longest] - log_factorial[total - longest]
         evidence = excess(total - longest, total - 1, rest) - ways - np.log(len(_GAP_COUNTS))
         usual_rest = 1 - longest / total * (1 + np.log(total / longest))
         shown = np.where(evidence >= bar, rest / usual_rest, 1)
         covered[rows] = np.minimum(covered[rows], shown)
     return covered
+
+
+def _gaps_longest_first(groups: Indices, places: Floats) -> Floats:
+    """Group by group, the stretches between neighbours on a ring of length 1."""
+    groups, places = _sorted_within(groups, places)
+    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+    lasts = np.flatnonzero(np.diff(groups, append=-1))
+    gaps = np.diff(places, append=0)
+    gaps[lasts] = places[firsts] + 1 - places[lasts]
+    return 1 - _sorted_within(groups, 1 - gaps)[1]
 
 
 def _sorted_within(groups: Indices, fractions: Floats) -> tuple[Indices, Floats]:

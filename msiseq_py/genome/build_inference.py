@@ -4,7 +4,6 @@ import math
 from functools import cache
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from msiseq_py.genome.builds import CHROMOSOME_BP
@@ -87,7 +86,7 @@ def distinct_places(
     """The first row of each group in each window. Neighbours, as in a hotspot, tell nothing new."""
     contigs = int(chromosomes.max(initial=0)) + 2
     windows = interval_key(groups.astype(np.int64) * contigs + chromosomes, positions // window_bp)
-    return np.flatnonzero(~pd.Index(windows).duplicated())
+    return np.sort(np.unique(windows, return_index=True)[1])
 
 
 def build_of_intervals(contig: Factor[str], start: np.ndarray, end: np.ndarray) -> str:

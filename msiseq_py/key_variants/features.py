@@ -18,7 +18,7 @@ from msiseq_py.key_variants.cell import (
 )
 from msiseq_py.key_variants.search import find_hits
 from msiseq_py.key_variants.significance import CODONS_THAT_MATTER, listed_variants
-from msiseq_py.stats.arrays import Flags, Floats
+from msiseq_py.stats.arrays import Flags, Floats, count_codes
 from msiseq_py.variants import CallSet
 from msiseq_py.variants.consequences import ProteinEffect
 
@@ -69,7 +69,7 @@ def cause_features(
     is_clear = _above_artefacts(variants, (variants["status"] == "counted").to_numpy() & ~is_real)
 
     def count(rows: Flags) -> np.ndarray:
-        return np.bincount(tumour[rows], minlength=len(build))
+        return count_codes(tumour[rows], len(build))
 
     # An empty call set is more often a failed run than a tumour without mutations.
     coverage = _coverage(covers, is_placed & (count(is_real) > 0))

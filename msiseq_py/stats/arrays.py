@@ -1,4 +1,4 @@
-"""Array types, and the two transformations that every logistic fit needs."""
+"""Array types, sums in little memory, and the two transformations that every logistic fit needs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,20 @@ Indices = NDArray[np.intp]
 
 MAX_LOG_ODDS = 300.0
 """Log odds are capped here before `exp`, which keeps their squares finite too."""
+_ROWS_AT_ONCE = 1 << 18
+
+
+def row_slices(count: int, at_once: int = _ROWS_AT_ONCE) -> list[slice]:
+    """For sums whose steps would otherwise each hold an array as long as a genome's variants."""
+    return [slice(at, at + at_once) for at in range(0, count, at_once)]
+
+
+def count_codes(codes: np.ndarray, width: int) -> np.ndarray:
+    """As `np.bincount`, which would first copy all the codes as 64-bit numbers."""
+    counts = np.zeros(width, np.int64)
+    for rows in row_slices(len(codes), max(width, _ROWS_AT_ONCE)):
+        counts += np.bincount(codes[rows], minlength=width)
+    return counts
 
 
 def sigmoid(log_odds: Floats) -> Floats:
