@@ -11,7 +11,7 @@ import pandas as pd
 from msiseq_py.advice.rules import Case, next_step, review
 from msiseq_py.classify import as_scored
 from msiseq_py.columns import REASON_CODE, STATUS
-from msiseq_py.key_variants.features import MUTATIONS_PER_MB
+from msiseq_py.key_variants.features import MUTATIONS_PER_MB, TMB
 from msiseq_py.lynch import risk
 from msiseq_py.lynch.defect import load_defect_model, name_defects
 from msiseq_py.lynch.figures import HIGH_RISK
@@ -41,9 +41,9 @@ def advise(calls: pd.DataFrame, calculate: Calculate = risk.calculate) -> pd.Dat
     Args:
         calculate: Gives the risks before any is withheld, for those who bring their own.
     """
-    if MUTATIONS_PER_MB in calls:
-        is_misleading = cells_of(calls, REASON_CODE).isin(WITHOUT_BURDEN)
-        calls = calls.assign(**{MUTATIONS_PER_MB: calls[MUTATIONS_PER_MB].mask(is_misleading)})
+    is_misleading = cells_of(calls, REASON_CODE).isin(WITHOUT_BURDEN)
+    burdens = [name for name in (MUTATIONS_PER_MB, TMB) if name in calls]
+    calls = calls.assign(**{name: calls[name].mask(is_misleading) for name in burdens})
     if LIKELY_DEFECT not in calls:
         calls = calls.assign(**_likely_defects(calls))
     rows, findings = read_findings(calls)

@@ -42,7 +42,9 @@ _AUTOSOMES = 22
 
 _CLUSTER_BP = 100_000
 """Variants this close may be one event, such as kataegis, or two hits in one driver gene."""
-_TOY_CLUSTER_BP = 100
+_SAME_EVENT_BP = 100
+_WINDOWS_PER_PANEL_MB = 450
+"""Windows of `_CLUSTER_BP`. The bundled panels behave as if they had 300 equal ones per Mb."""
 
 _GAP_COUNTS = (1, 2, 4, 8, 16, 32)
 """How many empty stretches are tried; 32 covers an arm of every chromosome."""
@@ -71,7 +73,7 @@ class Sites:
         longest_bp = max((length for _, length in self.placement.contig_lengths), default=0)
         is_large = self.placement.is_human or longest_bp > LONGEST_TOY_CONTIG_BP
         contigs = self.table["contig"].cat.codes.to_numpy()
-        window_bp = cluster_bp if is_large else _TOY_CLUSTER_BP
+        window_bp = cluster_bp if is_large else _SAME_EVENT_BP
         starts = self.table["start"].to_numpy()
         return self.where(distinct_places(self.group, contigs, starts, window_bp))
 
@@ -96,8 +98,9 @@ def territory_mismatch(sites: Sites, size_mb: Floats) -> tuple[Floats, np.ndarra
     build = placement.build or (targets.build if isinstance(targets, BedTargets) else "")
     if build:
         likelihoods = _likelihoods_by_exon(sites.independent(), build)
-    elif placement.is_human and targets is None:
+    elif placement.is_human and not isinstance(targets, BedTargets):
         likelihoods = _likelihoods_by_chromosome(sites.independent())
+        likelihoods[:, KINDS.index("cancer panel")] -= _too_scattered_for_a_panel(sites, size_mb)
     else:
         return np.full(sites.count, np.nan), np.full(sites.count, "", object)
     if isinstance(targets, BedTargets):
@@ -127,6 +130,18 @@ def _likelihoods_by_chromosome(sites: Sites) -> Floats:
     rows = np.flatnonzero((chromosomes >= 0) & (chromosomes < _AUTOSOMES))
     counts = sites.where(rows).tally(chromosomes[rows], _AUTOSOMES)
     return counts @ np.log10(shares / shares.sum(axis=1, keepdims=True)).T
+
+
+def _too_scattered_for_a_panel(sites: Sites, size_mb: Floats) -> Floats:
+    """Minus log10 of the chance that so few pairs of a panel's variants share a window."""
+    apart = sites.independent(_SAME_EVENT_BP)
+    windows = [apart.group, apart.table["contig"].cat.codes, apart.table["start"] // _CLUSTER_BP]
+    earlier_in_window = apart.table.groupby(windows).cumcount()
+    sharing = np.bincount(apart.group, earlier_in_window, sites.count)
+    counts = np.bincount(apart.group, minlength=sites.count)
+    pairs = counts * (counts - 1) / 2
+    window_count = _WINDOWS_PER_PANEL_MB * size_mb.clip(min=1)
+    return excess(pairs - sharing, pairs, 1 - 1 / window_count) / np.log(10)
 
 
 def _kinds_that_hold(bed: BedTargets, placement: Placement) -> list[bool]:

@@ -24,6 +24,8 @@ GENOME = genome_calls(4000)
 CUSTOM_GENES = random_genes(300)
 CUSTOM = coding_calls(40, CUSTOM_GENES)
 T2T_EXOME = on_another_assembly(EXOME)
+T2T_QUIET_EXOME = on_another_assembly(coding_calls(150))
+T2T_PANEL = on_another_assembly(coding_calls(600, IMPACT))
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,8 @@ T2T_EXOME = on_another_assembly(EXOME)
         pytest.param(GENOME, "genome", {}, id="genome"),
         pytest.param(GENOME, "exome", {"targets": bed_of(random_genes(3000))}, id="genome-cut"),
         pytest.param(T2T_EXOME, "exome", {}, id="exome-without-a-map"),
+        pytest.param(T2T_PANEL, "panel", {"panel": "IMPACT468"}, id="panel-without-a-map"),
+        pytest.param(T2T_PANEL, "panel", {"size_mb": 0.5}, id="understated-without-a-map"),
         pytest.param(on_another_assembly(GENOME), "genome", {}, id="genome-without-a-map"),
     ],
 )
@@ -68,6 +72,8 @@ def test_a_true_statement_stands(calls, assay, extent):
         (EXOME[EXOME["Start_Position"] < 40_000_000], "exome", {}, "keep to about"),
         (on(T2T_EXOME, 20), "exome", {}, "keep to about"),
         (T2T_EXOME, "genome", {}, "(exome)"),
+        (T2T_QUIET_EXOME, "panel", {"size_mb": 1.1}, "(exome)"),
+        (T2T_QUIET_EXOME, "panel", {"panel": "TSO500"}, "(exome)"),
         (on_another_assembly(GENOME), "exome", {}, "(genome)"),
         (on_another_assembly(EXOME), "exome", {"targets": bed_of(random_genes(9000))}, "(genome)"),
     ],
@@ -100,6 +106,17 @@ def test_one_contig_of_the_toy_genome_gets_no_call(tmp_path):
     calls = run_table("call", tmp_path / name, "--assay=exome")
     assert set(calls["MSI_status"]) == {"Indeterminate"}
     assert set(calls["reason_code"]) == {"part_of_territory"}
+
+
+def test_a_contradicted_territory_gives_no_burden():
+    arguments = "call", TEST_DATA / "exomes.maf", "--assay=exome"
+    rightly = run_table(*arguments)
+    wrongly = run_table(*arguments, "--size-mb=1.1")
+    is_contradicted = wrongly["reason_code"] == "wrong_territory"
+    burdens = ["TMB", "mutations_per_mb"]
+    assert is_contradicted.any()
+    assert rightly.loc[is_contradicted, burdens].notna().all(axis=None)
+    assert wrongly.loc[is_contradicted, burdens].isna().all(axis=None)
 
 
 @pytest.mark.parametrize("each", [3, 12, 80])
