@@ -92,7 +92,7 @@ def clinic(tmp_path_factory):
         ("K1", "CombinedVariantOutput.tsv", "TSO500", "", "", "lung", "", ""),
         ("F1", "report.xml", "FoundationOneCDx", "", "", "", "", "negative"),
         ("no panel", TEST_DATA / "msi_high.vcf", "", "", "", "", "", ""),
-        ("absent BED", "copy.vcf", "absent.bed", "", "", "", "", ""),
+        ("unknown panel", "copy.vcf", "HouseKit", "", "", "", "", ""),
         ("no file", "", "TSO500", "", "", "colon", "deficient", ""),
     ]
     sheet = pd.DataFrame(rows, columns=headings).astype(str)
@@ -122,6 +122,16 @@ def test_every_output_has_the_bytes_of_the_command(clinic):
     assert_same_outputs(clinic)
     assert "not used for the call or the advice: 'Block'" in log
     assert not list(clinic.rglob("ran"))
+
+
+def test_a_missing_bed_fails_its_tumour_alone(tmp_path):
+    rows = f"T1,{TEST_DATA}/stable.vcf,\nT2,{TEST_DATA}/msi_high.vcf,absent.bed\n"
+    (tmp_path / "sheet.csv").write_text("sample,file,panel\n" + rows)
+    log = pipeline(tmp_path, "--input", "sheet.csv", "--assay", "exome")
+    calls = parse(calls_text(tmp_path))
+    assert calls["MSI_status"].tolist() == ["Non-MSI-H", "Indeterminate"]
+    assert "there is no file 'absent.bed'" in calls["reason"].iloc[1]
+    assert "Tumour 'T2' failed" in log
 
 
 def test_a_failure_parts_no_pool_and_stops_the_validation(tmp_path):
