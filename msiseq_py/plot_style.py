@@ -74,6 +74,7 @@ def figure_format(path: Source) -> str:
 def render(figure: "Figure", path: Source) -> bytes:
     """In the format that `path` names. The same figure gives the same bytes."""
     content = io.BytesIO()
+    file_format = figure_format(path)
     metadata = {"pdf": {"Creator": "msiseq", "CreationDate": None}, "png": {"Software": "msiseq"}}
-    figure.savefig(content, format=figure_format(path), metadata=metadata[figure_format(path)])
+    figure.savefig(content, format=file_format, metadata=metadata[file_format])
     return content.getvalue()

@@ -119,7 +119,9 @@ def compare(
     comparison = compare_methods(
         results, truth=truth, msi_h_label=msi_h_label, columns=columns, group=group, **settings
     )
-    outputs: dict[Any, Any] = {output: comparison.summary, discordant: comparison.discordant}
+    outputs: dict[Any, Any] = {output: comparison.summary}
+    if discordant is not None:
+        outputs[discordant] = comparison.discordant
     if curves:
         outputs[curves] = comparison.curves
     if has_plots:

@@ -106,13 +106,14 @@ def fit(
     from msiseq_py.lynch import fit_studies, read_studies
 
     result = fit_studies(None if studies is None else read_studies(studies), **settings)
-    outputs = {
-        output: result.summary,
-        imputed: imputed and result.imputed_counts(),
-        genotypes: result.genotypes(),
-        save_draws: result.draws(),
-        save_model: result.estimates.to_json(),
+    extras = {
+        imputed: result.imputed_counts,
+        genotypes: result.genotypes,
+        save_draws: result.draws,
+        save_model: result.estimates.to_json,
     }
+    outputs: dict[Any, Any] = {output: result.summary}
+    outputs |= {path: make() for path, make in extras.items() if path is not None}
     if plot:
         from msiseq_py.lynch.plot import plot_fit
         from msiseq_py.plot_style import render

@@ -67,7 +67,9 @@ class ReportOptions:
         if self.multiqc:
             outputs[self.multiqc] = multiqc_section(report.calls)
         for path in self.reports:
-            outputs[path] = report.render(Path(path).suffix[1:].lower())
+            from msiseq_py.plot_style import figure_format  # It imports matplotlib.
+
+            outputs[path] = report.render(figure_format(path))
         with ExitStack() as stack:
             for folder, files in (
                 (self.per_tumor, report.tumour_files),

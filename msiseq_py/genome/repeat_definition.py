@@ -11,6 +11,8 @@ from typing import Protocol
 
 import numpy as np
 
+from msiseq_py.stats.arrays import row_slices
+
 MIN_COPIES = {1: 5, 2: 4, 3: 4, 4: 4}
 MIN_REPEAT_BP = {unit_bp: unit_bp * copies for unit_bp, copies in MIN_COPIES.items()}
 MAX_SLIDE_BP = 10_000
@@ -65,8 +67,7 @@ def in_repeat(sequence: Bases, positions: np.ndarray) -> np.ndarray:
     """Whether the base at each position lies in a repeat."""
     found = np.zeros(len(positions), bool)
     unmatched = unmatched_codes(2 * _REACH + 1)[:, None]
-    for at in range(0, len(positions), _ROWS_AT_ONCE):
-        rows = slice(at, at + _ROWS_AT_ONCE)
+    for rows in row_slices(len(positions), _ROWS_AT_ONCE):
         window = sequence.windows(positions[rows] - _REACH, 2 * _REACH + 1).T.copy()
         np.copyto(window, unmatched, where=~is_base(window))
         for unit_bp, length in MIN_REPEAT_BP.items():

@@ -48,8 +48,7 @@ def gene_and_consequence(variants: pd.DataFrame, build: np.ndarray) -> pd.DataFr
 def _own_or(variants: pd.DataFrame, name: str, derived: Factor[str]) -> Factor[str]:
     if name not in variants:
         return derived
-    cells = variants[name].cat
-    own = Factor(cells.codes.to_numpy(), cells.categories.tolist())
+    own = Factor.of_categorical(variants[name])
     rows = np.flatnonzero(own.map(lambda cell: cell not in _NO_GENE))
     return derived.replace(rows, own[rows])
 

@@ -135,8 +135,9 @@ def _dilutions(study: Validation, series: str) -> Iterator[Block]:
     steps = study.dilution[study.dilution["series"] == series]
     if len(steps):
         yield Plot(plot_dilution(steps))
+    limits = dilution_limits(study)
     for scale, own in steps.groupby("scale", sort=False):
-        yield Text(capitalised(dilution_limits(study)[series, str(scale)]))
+        yield Text(capitalised(limits[series, str(scale)]))
         header = [capitalised(SCALE_WORDS[str(scale)]), "Trials", "Called MSI-H"]
         header += ["Withheld", "Wrong", "Reported VAF"]
         yield from _table(header, list(map(_dilution_row, own.to_dict("records"))), "dilution.tsv")

@@ -13,7 +13,7 @@ _ROWS_AT_ONCE = 1 << 18
 
 
 def row_slices(count: int, at_once: int = _ROWS_AT_ONCE) -> list[slice]:
-    """For sums whose steps would otherwise each hold an array as long as a genome's variants."""
+    """For work whose steps would otherwise each hold an array as long as the whole table."""
     return [slice(at, at + at_once) for at in range(0, count, at_once)]
 
 

@@ -38,6 +38,10 @@ class Factor(Generic[T]):
         return Factor(codes, values.tolist())
 
     @staticmethod
+    def of_categorical(column: pd.Series) -> "Factor[str]":
+        return Factor(column.cat.codes.to_numpy(), column.cat.categories.tolist())
+
+    @staticmethod
     def of_integers(numbers: np.ndarray) -> "Factor[int]":
         """For small numbers from zero up, which serve as their own codes."""
         return Factor(numbers, list(range(numbers.max(initial=0) + 1)))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from msiseq_py.io.streams import Source
+from msiseq_py.stats.arrays import row_slices
 
 # A spreadsheet would run these as formulas; a leading apostrophe keeps them text. A sign alone,
 # or before a plain number, is none.
@@ -25,10 +26,10 @@ def is_json(path: Source) -> bool:
 def format_json(table: pd.DataFrame) -> Iterator[bytes]:
     """A list with an object for each row, in which the TSV's empty cells are null."""
     yield b"["
-    for start in range(0, len(table), _ROWS_AT_ONCE):
-        members = [_members(cells) for _, cells in table[start : start + _ROWS_AT_ONCE].items()]
+    for batch in row_slices(len(table), _ROWS_AT_ONCE):
+        members = [_members(cells) for _, cells in table.iloc[batch].items()]
         rows = ",".join("\n{" + ", ".join(row) + "}" for row in zip(*members, strict=True))
-        yield (f",{rows}" if start else rows).encode()
+        yield (f",{rows}" if batch.start else rows).encode()
     yield b"\n]\n"
 
 
@@ -48,9 +49,8 @@ def format_as_named(table: pd.DataFrame, path: Source) -> Iterator[bytes]:
 def format_table(table: pd.DataFrame) -> Iterator[bytes]:
     """A table as TSV, in pieces for `write_outputs`: ten significant digits, missing as empty."""
     yield _encode(["\t".join(_cell(str(name)) for name in table.columns)])
-    for start in range(0, len(table), _ROWS_AT_ONCE):
-        rows = table.iloc[start : start + _ROWS_AT_ONCE]
-        columns = [_format_column(cells) for _, cells in rows.items()]
+    for batch in row_slices(len(table), _ROWS_AT_ONCE):
+        columns = [_format_column(cells) for _, cells in table.iloc[batch].items()]
         yield _encode(list(map("\t".join, zip(*columns, strict=True))))
 
 

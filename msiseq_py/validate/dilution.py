@@ -149,7 +149,6 @@ class Reads:
             opens_record=True,  # The first allele of its record may be gone.
         )
         diluted = call_set.tumours.iloc[tumours].set_axis(names)
-        diluted = diluted.assign(purity=diluted["purity"] * shares)
         return self.sequenced.take(CallSet(variants, diluted, call_set.targets), tumours, rows)
 
     @cached_property

@@ -69,7 +69,7 @@ class CallSet:
         """Each variant with its repeat annotation and whether it counted, one-based as in a MAF."""
         variants = self.variants
         is_insertion = variants["kind"] == INSERTION
-        ref, alt = (_factor(variants[name]) for name in ("ref", "alt"))
+        ref, alt = (Factor.of_categorical(variants[name]) for name in ("ref", "alt"))
         unit = ref.combine(alt).recode(lambda pair: "" if all(pair) else repeat_unit("".join(pair)))
         unit_bp = unit.map(len, int)
         is_measured = (variants["repeat_bp"] > 1) & variants["kind"].isin([DELETION, INSERTION])
@@ -106,10 +106,6 @@ def _repeat_verdicts(repeat_bp: np.ndarray) -> pd.Categorical:
     }
     codes = np.select(list(verdicts.values()), list(range(len(verdicts))))
     return Factor(codes, list(verdicts)).categorical()
-
-
-def _factor(column: pd.Series) -> Factor[str]:
-    return Factor(column.cat.codes.to_numpy(), column.cat.categories.tolist())
 
 
 def variant_table(records: Records, *, annotations: bool) -> pd.DataFrame:

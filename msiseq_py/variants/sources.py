@@ -15,7 +15,7 @@ from msiseq_py.genome.intervals import interval_key, reach
 from msiseq_py.genome.microsatellites import RunSurvey, barren_by_repeats, is_barren_by_catalogue
 from msiseq_py.genome.targets import BedTargets, Targets
 from msiseq_py.io.streams import Source
-from msiseq_py.stats.arrays import Flags
+from msiseq_py.stats.arrays import Flags, row_slices
 from msiseq_py.stats.factor import Factor
 from msiseq_py.tables.delimited import Input
 from msiseq_py.variants import checks
@@ -26,8 +26,6 @@ from msiseq_py.variants.placement import Placement, tumours_by_placement
 from msiseq_py.variants.records import UNKNOWN, Records, Status, VariantFile
 
 logger = logging.getLogger(__name__)
-
-_ROWS_AT_ONCE = 1 << 18
 
 
 @dataclass
@@ -140,7 +138,8 @@ def _keep_to_targets(records: Records, is_served: Flags, targets: Targets, build
         _require_shared_contigs(targets, records.contig[rows].compact().values)
     codes = regions.codes(records.contig.values)
     kept = 0
-    for some in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
+    for batch in row_slices(len(rows)):
+        some = rows[batch]
         ref_bp = records.change[some].map(lambda change: change.ref_bp, np.int64)
         spans = reach(records.start[some].astype(np.int64), ref_bp, records.slide_bp[some])
         starts, ends = (interval_key(codes[records.contig.codes[some]], side) for side in spans)

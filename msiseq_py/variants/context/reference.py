@@ -11,6 +11,7 @@ from msiseq_py.genome.intervals import bridged_spans
 from msiseq_py.genome.microsatellites import RunSurvey
 from msiseq_py.genome.repeat_definition import NO_BASE
 from msiseq_py.runtime import ordered_map
+from msiseq_py.stats.arrays import row_slices
 from msiseq_py.variants.context.annotator import Annotator
 from msiseq_py.variants.records import Records, Status
 
@@ -39,8 +40,8 @@ def annotate_from_reference(
             rows = by_contig.pop(contig_key(contig.name), np.zeros(0, np.intp))
             rows = rows[counted[rows]]
             rows = rows[np.argsort(records.start[rows], kind="stable")]
-            for at in range(0, len(rows), _ROWS_AT_ONCE):
-                yield contig, rows[at : at + _ROWS_AT_ONCE]
+            for batch in row_slices(len(rows), _ROWS_AT_ONCE):
+                yield contig, rows[batch]
 
     def annotate(batch: tuple[Contig, np.ndarray]) -> None:
         contig, rows = batch
