@@ -137,3 +137,12 @@ def test_a_breast_panel_with_non_coding_variants_gets_its_calls():
 def test_tumour_only_panels_of_other_laboratories(name, status):
     vcf = shared("cases", f"{name}-no-normal.vcf")
     assert run_table("call", vcf, "--assay=panel", "--panel=TSO500")["MSI_status"].item() == status
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("little-tumour-no-normal.vcf", "Indeterminate"), ("stable-no-normal.vcf", "Non-MSI-H")],
+)
+def test_without_a_normal_only_enough_tumour_is_called_stable(name, status):
+    calls = run_table("call", shared("cases", name), "--assay=panel", "--panel=TSO500")
+    assert calls["MSI_status"].tolist() == [status]
